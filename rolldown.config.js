@@ -41,8 +41,6 @@ export default defineConfig(
       dir: 'dist',
       chunkFileNames: `${prefix}-[name].js`,
       codeSplitting: { groups },
-      // `readAside` tells a thread which function to call by its name.
-      keepNames: true,
       comments: { jsdoc: false, annotation: false },
     },
   })),

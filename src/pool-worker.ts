@@ -9,5 +9,7 @@ interface Call {
 
 export default async function call({ file, name, args }: Call): Promise<unknown> {
   const exported = (await import(pathToFileURL(file).href)) as Record<string, (...given: unknown[]) => unknown>;
-  return exported[name]?.(...args);
+  const reader = exported[name];
+  if (!reader) throw new Error(`${file} does not export ${name}`);
+  return reader(...args);
 }

@@ -2,8 +2,8 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Tinypool } from 'tinypool';
-import { Skipped } from './limits.ts';
 import { sumOf } from './collections.ts';
+import { Skipped } from './limits.ts';
 import { packagePath } from './package.ts';
 
 const MAX_THREADS = Math.min(2, availableParallelism());
@@ -13,11 +13,13 @@ const IDLE_MS = 5000;
 const LONG_TEXT = 1_000_000;
 const LONG_TEXT_MS = 60_000;
 
+/** Calls the default export of a built `module`. Past `timeoutMs` it rejects, and the thread is replaced. */
+export type Run = <Result>(module: string, task: unknown, timeoutMs: number) => Promise<Result>;
+
 /** A task waits here rather than in the pool, so that its time cap counts only its own work. */
-export const inTurn = pLimit(1);
+const turns = pLimit(1);
 let pool: Tinypool | undefined;
 
-/** A review that finds all it needs in the index starts no thread. */
 async function openPool(): Promise<Tinypool> {
   const { Tinypool } = await import('tinypool');
   return (pool ??= new Tinypool({
@@ -30,15 +32,28 @@ async function openPool(): Promise<Tinypool> {
   }));
 }
 
-/** A second thread is started only for a backlog, and used for as long as it lives. */
-export function widenFor(hasBacklog: boolean): void {
-  inTurn.concurrency = hasBacklog ? MAX_THREADS : Math.max(1, pool?.threads.length ?? 1);
+const runNow: Run = async <Result>(module: string, task: unknown, timeoutMs: number) => {
+  const threads = await openPool();
+  const timeout = new AbortController();
+  // After a stall of the event loop, timers run before messages. An answer that came in time must be read first.
+  const timer = setTimeout(() => setImmediate(() => timeout.abort()), timeoutMs);
+  try {
+    const options = { filename: packagePath(module), signal: timeout.signal };
+    return await (threads.run(task, options) as Promise<Result>);
+  } catch (error) {
+    throw timeout.signal.aborted ? new Skipped('timed_out') : error;
+  } finally {
+    clearTimeout(timer);
+  }
+};
+
+/** Lends `work` a thread when one is free. A second is started only for a backlog, and used for as long as it lives. */
+export function withThread<Result>(work: (run: Run) => Promise<Result>, hasBacklog = false): Promise<Result> {
+  turns.concurrency = hasBacklog ? MAX_THREADS : Math.max(1, pool?.threads.length ?? 1);
+  return turns(work, runNow);
 }
 
-/** Calls the default export of a built `module`. Past `timeoutMs` it rejects, and the thread is replaced. */
-export function runInWorker<Result>(module: string, task: unknown, timeoutMs: number): Promise<Result> {
-  return inTurn(() => runNow<Result>(module, task, timeoutMs));
-}
+export const runInWorker: Run = (module, task, timeoutMs) => withThread((run) => run(module, task, timeoutMs));
 
 /** Calls `reader`, which the built `module` exports: in a worker thread when the `texts` that it reads are long. */
 export async function readAside<Args extends unknown[], Result>(
@@ -48,20 +63,7 @@ export async function readAside<Args extends unknown[], Result>(
   ...args: Args
 ): Promise<Result> {
   if (sumOf(texts, ({ length }) => length) < LONG_TEXT) return reader(...args);
-  return runInWorker('dist/pool-worker.js', { file: packagePath(module), name: reader.name, args }, LONG_TEXT_MS);
-}
-
-/** As `runInWorker`, for a caller whose turn it is. */
-export async function runNow<Result>(module: string, task: unknown, timeoutMs: number): Promise<Result> {
-  const threads = await openPool();
-  const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(), timeoutMs);
-  try {
-    const options = { filename: packagePath(module), signal: timeout.signal };
-    return await (threads.run(task, options) as Promise<Result>);
-  } catch (error) {
-    throw timeout.signal.aborted ? new Skipped('timed_out') : error;
-  } finally {
-    clearTimeout(timer);
-  }
+  // The bundle numbers a name that two modules share.
+  const name = reader.name.replace(/\$\d+$/, '');
+  return runInWorker('dist/pool-worker.js', { file: packagePath(module), name, args }, LONG_TEXT_MS);
 }

@@ -1,5 +1,6 @@
 // Turns the selectors that `review` and `context` share into the engine's inputs.
 import { basename } from 'node:path';
+import { startParser } from '../../code/parse/batches.ts';
 import { type Facts, NO_FACTS } from '../../context/types.ts';
 import { UserError } from '../../errors.ts';
 import type { Pins } from '../../git/change.ts';
@@ -149,6 +150,8 @@ export async function withSubject<Result>(
   selectors: Selectors,
   work: (subject: Subject, inputs: MaterialInputs) => Promise<Result>,
 ): Promise<Result> {
+  // It starts on another core while git is asked what changed.
+  startParser();
   const run = async (subject: Subject) => work(subject, await inputsOf(subject, selectors));
   if (!selectors.pr) return withCheckout(selectors, run);
   if (selectors.localRules) throw new UserError('--local-rules needs a checkout, and cannot be used with --pr.');

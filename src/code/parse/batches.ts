@@ -1,6 +1,6 @@
 // Files go to the parsing thread in batches. One at a time, it would idle whenever the event loop is busy.
 import { remembered, sumOf } from '../../collections.ts';
-import { inTurn, runNow, widenFor } from '../../pool.ts';
+import { type Run, runInWorker, withThread } from '../../pool.ts';
 import type { ParseTask } from './worker.ts';
 
 interface Job {
@@ -9,6 +9,7 @@ interface Job {
   reject: (error: unknown) => void;
 }
 
+const WORKER = 'dist/code/parse/worker.js';
 const TIMEOUT_MS = 10_000;
 const BATCH_LENGTH = 100_000;
 /** Starting a second thread costs about as much as parsing this much text. */
@@ -25,12 +26,16 @@ export function parseInWorker(task: ParseTask, review?: AbortSignal): Promise<st
   return new Promise((resolve, reject) => {
     remembered(queues, review, () => []).push({ task, resolve, reject });
     backlog += task.text.length;
-    widenFor(backlog > BACKLOG_LENGTH);
-    void inTurn(parseNext);
+    void withThread(parseNext, backlog > BACKLOG_LENGTH);
   });
 }
 
-async function parseNext(): Promise<void> {
+/** Starts the thread ahead of its first file. If it cannot start, that file will say why. */
+export function startParser(): void {
+  runInWorker(WORKER, [], TIMEOUT_MS).catch(() => {});
+}
+
+async function parseNext(run: Run): Promise<void> {
   const [next] = queues;
   if (!next) return;
   const [review, waiting] = next;
@@ -41,17 +46,17 @@ async function parseNext(): Promise<void> {
   queues.delete(review);
   if (waiting.length > 0) queues.set(review, waiting);
   if (review?.aborted) for (const { reject } of batch) reject(review.reason);
-  else await parseBatch(batch);
+  else await parseBatch(batch, run);
 }
 
 /** When a batch fails, each of its files is tried alone, so that a bad file costs only itself. */
-async function parseBatch(batch: Job[]): Promise<void> {
+async function parseBatch(batch: Job[], run: Run): Promise<void> {
   try {
     const tasks = batch.map(({ task }) => task);
-    const results = await runNow<string[]>('dist/code/parse/worker.js', tasks, TIMEOUT_MS);
+    const results = await run<string[]>(WORKER, tasks, TIMEOUT_MS);
     for (const [index, json] of results.entries()) batch[index]?.resolve(json);
   } catch (error) {
     if (batch.length === 1) batch[0]?.reject(error);
-    else for (const job of batch) await parseBatch([job]);
+    else for (const job of batch) await parseBatch([job], run);
   }
 }
