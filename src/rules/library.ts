@@ -1,8 +1,9 @@
-// The skills that ship with Assay.
-import { readdirSync, readFileSync } from 'node:fs';
+// The skills that ship with Assay. The build reads their files, which took a seventh of a short review's CPU time.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { remembered } from '../collections.ts';
 import { packagePath } from '../package.ts';
 import { PRESETS } from './config.ts';
-import { parseSkill, type Skill } from './skill.ts';
+import { readSkill, type Skill, type SkillFields, skillOf } from './skill.ts';
 
 const SHELVES = ['builtin', ...PRESETS] as const;
 type Shelf = (typeof SHELVES)[number];
@@ -10,20 +11,26 @@ type Shelf = (typeof SHELVES)[number];
 const shelves = new Map<Shelf, Skill[]>();
 
 const folderOf = (shelf: Shelf) => packagePath(shelf === 'builtin' ? 'skills/builtin' : `skills/presets/${shelf}`);
+const sourceOf = (shelf: Shelf, id: string) => `${folderOf(shelf)}/${id}/SKILL.md`;
+const builtFileOf = (shelf: Shelf) => packagePath(`dist/rules/${shelf}.json`);
 const idsOn = (shelf: Shelf) =>
   readdirSync(folderOf(shelf))
     .filter((name) => !name.includes('.'))
     .sort();
 
+export function buildLibrary(): void {
+  for (const shelf of SHELVES) {
+    const paths = idsOn(shelf).map((id) => sourceOf(shelf, id));
+    writeFileSync(builtFileOf(shelf), JSON.stringify(paths.map((path) => readSkill(path, readFileSync(path, 'utf8')))));
+  }
+}
+
 function skillsOn(shelf: Shelf): Skill[] {
-  const skills =
-    shelves.get(shelf) ??
-    idsOn(shelf).map((id) => {
-      const path = `${folderOf(shelf)}/${id}/SKILL.md`;
-      return parseSkill(path, readFileSync(path, 'utf8'), shelf === 'builtin' ? 'builtin' : 'preset');
-    });
-  shelves.set(shelf, skills);
-  return skills;
+  return remembered(shelves, shelf, () => {
+    const built = JSON.parse(readFileSync(builtFileOf(shelf), 'utf8')) as SkillFields[];
+    const origin = shelf === 'builtin' ? 'builtin' : 'preset';
+    return built.map((fields) => skillOf(fields, sourceOf(shelf, fields.id), origin));
+  });
 }
 
 /** The built-in skills, then those of `presets`. */

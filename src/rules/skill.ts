@@ -32,6 +32,12 @@ export interface Skill {
   warnings: RuleProblem[];
 }
 
+/** What a SKILL.md says, as plain data. */
+export interface SkillFields extends Omit<Skill, 'origin' | 'path' | 'matchesPath' | 'findTrigger'> {
+  globs: string[];
+  triggers: string[];
+}
+
 const splitPhrases = (value: string) => value.split(/[,\n]/).filter((phrase) => phrase.trim());
 
 const Routing = z.object({
@@ -84,7 +90,7 @@ function misplacedKeys(path: string, frontMatter: string): RuleProblem[] {
 }
 
 /** `path` ends in `NAME/SKILL.md`. Throws `RulesError`. */
-export function parseSkill(path: string, source: string, origin: Skill['origin']): Skill {
+export function readSkill(path: string, source: string): SkillFields {
   const { frontMatter, body } = splitFrontMatter(cleanText(source));
   if (frontMatter === null) {
     throw new RulesError({ path, line: 1, cause: reason('noFrontMatter') });
@@ -103,15 +109,21 @@ export function parseSkill(path: string, source: string, origin: Skill['origin']
   }
   return {
     id: name,
-    origin,
-    path,
     description,
     role: metadata.role,
     maxLevel: metadata['max-level'],
     kinds: metadata.kinds,
-    matchesPath: pathMatcher(mistake ? [] : globs, { all: true }),
-    findTrigger: metadata.triggers.length > 0 ? triggerFinder(metadata.triggers) : null,
+    globs: mistake ? [] : globs,
+    triggers: metadata.triggers,
     body: body || description,
     warnings,
   };
 }
+
+export function skillOf({ globs, triggers, ...fields }: SkillFields, path: string, origin: Skill['origin']): Skill {
+  const findTrigger = triggers.length > 0 ? triggerFinder(triggers) : null;
+  return { ...fields, origin, path, matchesPath: pathMatcher(globs, { all: true }), findTrigger };
+}
+
+export const parseSkill = (path: string, source: string, origin: Skill['origin']): Skill =>
+  skillOf(readSkill(path, source), path, origin);

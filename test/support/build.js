@@ -14,7 +14,8 @@ function isNewerThanBuild(folder) {
 export function setup() {
   const run = (...args) => execFileSync('npx', args, { cwd: ROOT, stdio: 'inherit' });
   if (isNewerThanBuild('prisma/schema')) run('prisma', 'generate');
-  if (!isNewerThanBuild('src')) return;
+  if (!['src', 'skills'].some(isNewerThanBuild)) return;
   run('tsc');
+  execFileSync(process.execPath, ['dist/rules/build.js'], { cwd: ROOT, stdio: 'inherit' });
   run('rolldown', '-c');
 }

@@ -1,0 +1,4 @@
+// Run by the build.
+import { buildLibrary } from './library.ts';
+
+buildLibrary();
