@@ -69,6 +69,8 @@ async function indexOf({ root, gitDir }: Location): Promise<string> {
 }
 
 export class Checkout {
+  #settings: Promise<Map<string, string>> | undefined;
+
   private constructor(
     readonly root: string,
     readonly gitDir: string,
@@ -120,19 +122,25 @@ export class Checkout {
     return null;
   }
 
-  setting(name: string): Promise<string | null> {
-    return this.#answer(['config', '--get', name]);
+  /** Read once. Git lists keys in lower case but for their middle part, and the last value of a key counts. */
+  #allSettings(): Promise<Map<string, string>> {
+    return (this.#settings ??= this.#answer(['config', '--list', '-z']).then((listed) => {
+      const entries = [...(listed ?? '').matchAll(/([^\n\0]+)\n?([^\0]*)\0/g)];
+      return new Map(entries.map(([, key = '', value = '']) => [key, value]));
+    }));
+  }
+
+  async setting(name: string): Promise<string | null> {
+    return (await this.#allSettings()).get(name.toLowerCase()) || null;
   }
 
   /** The remote from which a partial clone fetches what it lacks; null for a whole clone. */
   async promisorRemote(): Promise<string | null> {
-    const settings = await this.#answer([
-      'config',
-      '--get-regexp',
-      '^remote\\..*\\.promisor$|^extensions\\.partialclone$',
-    ]);
-    const [, remote, extension] = /^remote\.(.+)\.promisor true$|^extensions\S+ (.+)/m.exec(settings ?? '') ?? [];
-    return remote ?? extension ?? null;
+    for (const [key, value] of await this.#allSettings()) {
+      const remote = /^remote\.(.+)\.promisor$/.exec(key)?.[1];
+      if (remote && value === 'true') return remote;
+    }
+    return this.setting('extensions.partialClone');
   }
 
   /** Tracked files, except those outside a sparse checkout, and new files that are not ignored. */

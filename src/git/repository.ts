@@ -29,6 +29,7 @@ export interface Commit {
 export class Repository {
   #reader: ObjectReader | undefined;
   readonly #trees = new Map<string, Promise<Tree>>();
+  readonly #sizes = new LRUCache<string, number>({ max: 10_000 });
   readonly #reading = new Map<string, Promise<string | null>>();
   readonly #texts = new LRUCache<string, string>({ maxSize: 16_000_000, sizeCalculation: (text) => text.length + 1 });
 
@@ -66,7 +67,9 @@ export class Repository {
 
   /** Null when the repository lacks the object. */
   async sizeOf(oid: string): Promise<number | null> {
-    return (await this.#objects.request('info', oid))?.size ?? null;
+    const size = this.#sizes.get(oid) ?? (await this.#objects.request('info', oid))?.size;
+    this.#sizes.set(oid, size);
+    return size ?? null;
   }
 
   /** The text of a blob; null when it is absent, binary or past the size limit. */

@@ -19,8 +19,6 @@ interface Listed extends TreeEntry {
   entries?: Listed[] | undefined;
 }
 
-const SPACE = 0x20;
-
 /** The root that was last listed in each git directory. */
 const latest = new LRUCache<string, Listed>({ maxSize: 150_000 });
 
@@ -71,19 +69,17 @@ export async function readTree(objects: ObjectReader, gitDir: string, revision: 
 /** Each entry is `mode name\0` and then the object's id as bytes. */
 function parseTree({ bytes, oid }: GitObject, prefix: string): Listed[] {
   const idBytes = oid.length / 2;
+  // Slicing a string costs far less than decoding each field.
+  const [raw, hex] = [bytes.toString('latin1'), bytes.toString('hex')];
   const entries: Listed[] = [];
-  for (let at = 0; at < bytes.length; ) {
-    const space = bytes.indexOf(SPACE, at);
-    const end = bytes.indexOf(0, space);
+  for (let at = 0; at < raw.length; ) {
+    const space = raw.indexOf(' ', at);
+    const end = raw.indexOf('\0', space);
     if (space < 0 || end < 0) throw new GitError('cat-file', 128, 'corrupt tree');
-    const mode = bytes.toString('latin1', at, space).replace(/^0/, '');
+    const mode = raw.slice(raw[at] === '0' ? at + 1 : at, space);
     within('pathLength', prefix.length + end - space - 1);
     at = end + 1 + idBytes;
-    entries.push({
-      mode,
-      path: prefix + bytes.toString('utf8', space + 1, end),
-      oid: bytes.toString('hex', end + 1, at),
-    });
+    entries.push({ mode, path: prefix + bytes.toString('utf8', space + 1, end), oid: hex.slice(2 * end + 2, 2 * at) });
   }
   return entries;
 }

@@ -22,7 +22,7 @@ export class Version {
 
   /** Whatever its layout. */
   holds(text: string): boolean {
-    return this.bytes.includes(text) || (this.#flat ??= flatten(decode(this.bytes))).includes(flatten(text));
+    return this.bytes.includes(text) || (this.#flat ??= flatten(this.bytes)).includes(flatten(text));
   }
 }
 

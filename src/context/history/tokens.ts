@@ -15,7 +15,7 @@ export function tokensOf(line: string): string[] {
 const LAYOUT = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\s'"`,;]/.test(String.fromCharCode(code))));
 
 /** Without its layout. On a whole file, this loop takes a tenth of the time of a regular expression. */
-export function flatten(text: string): Buffer {
+export function flatten(text: string | Buffer): Buffer {
   const bytes = Buffer.from(text);
   let length = 0;
   for (let i = 0; i < bytes.length; i++) {

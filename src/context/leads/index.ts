@@ -42,11 +42,13 @@ export async function gatherLeads(
   signal?: AbortSignal,
 ): Promise<Gathered> {
   const { repo, merge } = change;
-  const files = change.files.filter(({ hunks, path }) => hunks.length > 0 && !isProse(path) && !isNotebook(path));
+  const code = change.files.filter(({ hunks, path }) => hunks.length > 0 && !isProse(path) && !isNotebook(path));
+  // Nothing depends on a test, and what it calls is mostly the rest of the change.
+  const files = code.filter(({ path }) => !isTest(path));
   if (files.length === 0) return { snippets: [], skippedFiles: [] };
-  const effort = files.length > LARGE_CHANGE.from ? LARGE_CHANGE.effort : EFFORT;
+  const effort = code.length > LARGE_CHANGE.from ? LARGE_CHANGE.effort : EFFORT;
   // By text, since the merge numbers its lines otherwise than the head.
-  const added = new Map(files.map((file) => [file.path, new Set(linesOf(file, 'added').map(({ text }) => text))]));
+  const added = new Map(code.map((file) => [file.path, new Set(linesOf(file, 'added').map(({ text }) => text))]));
   const isChanged = (path: string, lines: string[]) =>
     lines.some((text) => /\w/.test(text) && added.get(path)?.has(text));
   const scope = { change, effort, isChanged, within, files: effort.files, index: codeIndex(repo, merge.revision) };
@@ -73,8 +75,7 @@ async function gatherFor(file: ChangedFile, scope: Scope): Promise<Required<Gath
     codeIndex(change.repo, change.head).source(file.path),
   ]);
   const edits = editsIn(file, before, after);
-  // Nothing depends on a test, and what it calls is mostly the rest of the change.
-  const altering = isTest(file.path) ? [] : edits.filter(altersCode);
+  const altering = edits.filter(altersCode);
   const followed = sortedBy(altering, (edit) => URGENCY.indexOf(edit.change)).slice(0, MAX_FOLLOWED);
   const used = followed.filter(find.hasUsers).slice(0, effort.declarations);
   const keyed = followed.slice(0, effort.declarations);
