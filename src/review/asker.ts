@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
-import { compareText, sumOf } from '../collections.ts';
+import { compareText, remembered, sumOf } from '../collections.ts';
 import { costOf, sumMoney } from '../model/prices.ts';
 import { failed } from '../model/provider.ts';
-import type { Model, ModelRequest, ModelResult, Usage } from '../model/types.ts';
+import type { Model, ModelRequest, ModelResult, Turn, Usage } from '../model/types.ts';
 import { addUsage, NO_USAGE, promptTokensOf } from '../model/usage.ts';
 import type { Report } from '../report/schema.ts';
 import { redact } from '../text/secrets.ts';
@@ -12,6 +12,11 @@ import { redactAll } from './redact.ts';
 const REQUESTS_AT_ONCE = 8;
 
 type Spending = NonNullable<Report['model']>;
+
+/** Every round sends the earlier turns again. */
+const redactedTurns = new WeakMap<Turn, Turn>();
+const redactedTurn = (turn: Turn): Turn =>
+  remembered(redactedTurns, turn, () => ({ role: turn.role, text: redact(turn.text) }));
 
 /** The one way from a review to its model: it redacts what goes each way, and counts what is spent. */
 export class Asker {
@@ -29,7 +34,7 @@ export class Asker {
       return Promise.resolve({ ...failed('withheld'), usage: NO_USAGE });
     }
     return this.#limit(async () => {
-      const turns = request.turns.map(({ role, text }) => ({ role, text: redact(text) }));
+      const turns = request.turns.map(redactedTurn);
       const safe = { ...request, system: redact(request.system), turns };
       const result = await this.model.ask(safe, { meter, signal: repo.signal });
       if (result.ok || promptTokensOf(result.usage) > 0) this.#spent.push({ name: request.name, ...result.usage });

@@ -44,9 +44,10 @@ describe('lookups', () => {
       { kind: 'search', name: '(' },
       { kind: 'read', path: 'lib/tax.js', line: 99 },
       { kind: 'read', path: '../nowhere.js' },
+      { kind: 'search', name: `${'x'.repeat(400)}|taxOn` },
     ];
     const report = await branch.review(rounds({ lookups }));
-    const [, definition, uses, read, base, search, list, history, bad, past, missing] =
+    const [, definition, uses, read, base, search, list, history, bad, past, missing, long] =
       resultsOf(branch).split('\n## ');
     expect(definition).toMatch(/2\|\/\/ Rounds up\.\n3\|export function taxOn[\s\S]*6\|}$/);
     expect(uses).toContain('1 of the 1 found are in lines shown above');
@@ -58,6 +59,7 @@ describe('lookups', () => {
     expect([bad, past, missing]).toEqual(
       [/could not be searched for.*Unmatched/, /has 8 lines/, /no such/].map((text) => expect.stringMatching(text)),
     );
+    expect(long).toContain('must be under 300 characters');
     expect(report.verdict).toBe('ready');
     expect(report.context.lookups).toContainEqual({ kind: 'read', subject: 'lib/bill.js:4' });
   });

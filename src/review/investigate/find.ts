@@ -11,7 +11,7 @@ import { shortSha, squeeze } from '../../text/text.ts';
 import { nameOf, quoted } from '../judge/sections.ts';
 import { isOffLimits, type Material } from '../material.ts';
 import type { Sources } from '../verify/sources.ts';
-import type { Excerpt, Found, Lookup } from './lookup.ts';
+import { type Excerpt, type Found, type Lookup, MAX_FIELD } from './lookup.ts';
 
 export interface Reader {
   material: Material;
@@ -161,6 +161,9 @@ async function definition(reader: Reader, lookup: Lookup): Promise<Found> {
 async function search(reader: Reader, { name, path: under }: Lookup): Promise<Found> {
   const { repo, merge } = reader.material.change;
   if (!name) return { note: 'Give the pattern in name.' };
+  // It may have been cut, and the rest would then seem to match nothing.
+  if (name.length >= MAX_FIELD)
+    return { note: `A pattern must be under ${MAX_FIELD} characters; search for its parts.` };
   if (under && (await filesUnder(reader, under)).length === 0) return { note: 'There is no such file or folder.' };
   const hits = await searchPattern(repo, merge.revision, name, under);
   const rank = (path: string) => (isProse(path) ? 2 : Number(isTest(path)));

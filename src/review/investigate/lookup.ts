@@ -46,7 +46,7 @@ export interface Found {
   note?: string;
 }
 
-const MAX_FIELD = 300;
+export const MAX_FIELD = 300;
 
 const lineNumber = (line: number | null) => (line !== null && line >= 1 ? Math.min(Math.trunc(line), 2 ** 31) : null);
 
