@@ -1,7 +1,8 @@
 // Scores reviews against their cases. Gathering, place and meaning are kept apart.
-import { sumOf } from '../collections.ts';
+import { sortedBy, sumOf } from '../collections.ts';
 import { sumMoney } from '../model/prices.ts';
 import type { Finding, Report } from '../report/schema.ts';
+import { likeness } from '../review/verify/likeness.ts';
 import { isSameDefect } from '../review/verify/merge.ts';
 import type { Case } from './cases.ts';
 import { type Judgments, keyOf } from './sheet.ts';
@@ -21,17 +22,22 @@ export interface Trial {
 
 const isGating = ({ level }: Finding): boolean => level === 'must_fix' || level === 'question';
 
-function isAt(finding: Finding, at: NonNullable<Case['at']>): boolean {
+function isAt(finding: Finding, at: { path: string; line: number }): boolean {
   const places = [finding, ...finding.alsoAt, ...finding.evidence];
   return places.some(({ path, line }) => path === at.path && Math.abs(line - at.line) <= NEAR_LINES);
 }
+
+/** Another run may report a defect at its cause, at its effect or a line beside either. */
+const isRepeated = (finding: Finding, earlier: Finding): boolean =>
+  isSameDefect(finding, earlier) || (likeness(finding, earlier) >= 2 && isAt(finding, earlier));
 
 /** How many `must_fix` findings are in some runs and not in all; null when that cannot be measured. */
 function symmetricDifference(reports: Report[]): number | null {
   const seen: { finding: Finding; runs: Set<Report> }[] = [];
   for (const report of reports) {
     for (const finding of report.findings.filter(({ level }) => level === 'must_fix')) {
-      const match = seen.find((each) => !each.runs.has(report) && isSameDefect(finding, each.finding));
+      const matches = seen.filter((each) => !each.runs.has(report) && isRepeated(finding, each.finding));
+      const [match] = sortedBy(matches, (each) => -likeness(finding, each.finding));
       if (match) match.runs.add(report);
       else seen.push({ finding, runs: new Set([report]) });
     }
@@ -107,6 +113,7 @@ export function summarise(scores: Score[]) {
     findingsOnClean: sumOf(clean, ({ findings }) => findings),
     symmetricDifference:
       repeated.length > 0 ? { findings: sumOf(repeated, (size) => size), cases: repeated.length } : null,
+    sameMustFix: share(repeated.map((size) => size === 0)),
     medianPromptTokens: median(scores.map(({ promptTokens }) => promptTokens)),
     totalTokens: sumOf(scores, ({ promptTokens, completionTokens }) => promptTokens + completionTokens),
     meanFreshTokens: Math.round(mean(({ freshTokens }) => freshTokens)),

@@ -35,6 +35,7 @@ export function formatScores(scores: Score[], summary: ReturnType<typeof summari
     ['Clean, on Hold', share(summary.cleanOnHold)],
     ['Clean, nothing gates', share(summary.cleanWithNothingGating)],
     ['Findings on clean changes', summary.findingsOnClean],
+    ['The same must_fix in every run', share(summary.sameMustFix)],
     ['must_fix not in every run', unstable ? `${unstable.findings} over ${unstable.cases} cases` : NOT_MEASURED],
     ['Tokens', `${summary.totalTokens} in all; median prompt ${summary.medianPromptTokens}`],
     [
