@@ -103,8 +103,7 @@ export class CodeIndex extends Revision {
     const members = type ? await this.#membersOf(source, type, name) : [];
     const modules = source.language?.modules;
     if (members.length > 0 || (meaning.kind === 'free' && modules && !modules.packageOf)) return members;
-    const naming = meaning.kind === 'member' && type && new Set(await this.holders(type, source.path));
-    const paths = (await this.holders(name, source.path)).filter((path) => !naming || naming.has(path));
+    const paths = await this.holders(meaning.kind === 'member' && type ? `${type} ${name}` : name, source.path);
     if (meaning.kind === 'member' && paths.length > COMMON) return [];
     const shared = meaning.kind === 'free' && modules?.packageOf?.((await this.linker).files, source.path);
     const inReach = shared ? paths.filter((path) => shared.includes(path)) : paths;

@@ -1,6 +1,6 @@
 // The parsed files of one revision, and the search for the ones that declare a name.
 import { posix } from 'node:path';
-import { compareText, remembered } from '../collections.ts';
+import { compareText, groupBy, remembered } from '../collections.ts';
 import { messageOf } from '../errors.ts';
 import { isProse } from '../git/file-kinds.ts';
 import type { Repository } from '../git/repository.ts';
@@ -48,6 +48,20 @@ function mayDeclare(text: string, name: string): boolean {
 
 const simplified = (name: string): string => name.toLowerCase().replace(/[_-]/g, '');
 
+/** A large change asks about a common name's files once for each of its own, so these two remember a list's answers. */
+const stems = new WeakMap<string[], Map<string, string[]>>();
+const folders = new WeakMap<string[], Map<string, string[]>>();
+
+function namedAfter(name: string, paths: string[]): string[] {
+  const byStem = remembered(stems, paths, () => groupBy(paths, (path) => simplified(posix.parse(path).name)));
+  return byStem.get(simplified(name)) ?? [];
+}
+
+function under(folder: string, paths: string[]): string[] {
+  const byFolder = remembered(folders, paths, () => new Map());
+  return remembered(byFolder, folder, () => paths.filter((path) => path.startsWith(folder)));
+}
+
 /** Code before tests and examples, then what `prefers` picks, then by the folders shared with `from`. */
 export function nearestFirst(paths: string[], from: string, prefers?: (path: string) => boolean): string[] {
   const ranked = paths.map((path) => {
@@ -65,7 +79,6 @@ export class Revision {
   readonly #sources = new Map<string, Promise<Source>>();
   readonly #holders = new Map<string, Promise<string[]>>();
   readonly #declares = new Map<string, Promise<boolean>>();
-  readonly #stems = new Map<string, string>();
   #linker: Promise<Linker> | undefined;
 
   constructor(
@@ -88,7 +101,7 @@ export class Revision {
     });
   }
 
-  /** The files that may hold `word`; with `from`, only those whose code can name what that file's can. */
+  /** The files that may hold `word`, or each word of a phrase; with `from`, only those whose code can name what that file's can. */
   holders(word: string, from = ''): Promise<string[]> {
     const family = from && familyOf(from);
     return remembered(this.#holders, `${family} ${word}`, async () => {
@@ -105,9 +118,7 @@ export class Revision {
     paths: string[],
     effort: Effort,
   ): Promise<Declared[]> {
-    const wanted = simplified(owner ?? name);
-    const isNamesake = (path: string) =>
-      remembered(this.#stems, path, () => simplified(posix.parse(path).name)) === wanted;
+    const namesakes = namedAfter(owner ?? name, paths);
     const search = async (candidates: string[]) => {
       const scanned = nearestFirst(candidates, from).slice(0, effort.scanned);
       const glances = await Promise.all(scanned.map((path) => this.#mayDeclare(path, name)));
@@ -115,14 +126,14 @@ export class Revision {
       const sources = await Promise.all(likely.map((path) => this.source(path)));
       return sources.flatMap((source) => declaredIn(source, name));
     };
-    const inNamesakes = await search(paths.filter(isNamesake));
+    const inNamesakes = await search(namesakes);
     const isSettled = inNamesakes.some(({ declaration }) =>
       owner ? declaration.owner === owner : declaration.kind === 'type',
     );
     if (isSettled) return inNamesakes;
     const folder = from.slice(0, from.lastIndexOf('/') + 1);
-    const others = paths.length > UBIQUITOUS * effort.scanned ? paths.filter((path) => path.startsWith(folder)) : paths;
-    return [...inNamesakes, ...(await search(others.filter((path) => !isNamesake(path))))];
+    const others = paths.length > UBIQUITOUS * effort.scanned ? under(folder, paths) : paths;
+    return [...inNamesakes, ...(await search(others.filter((path) => !namesakes.includes(path))))];
   }
 
   #mayDeclare(path: string, name: string): Promise<boolean> {

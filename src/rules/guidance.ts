@@ -9,9 +9,9 @@ import { type EditedLines, maxLevelOf, namesOf, type Selection, selectSkills } f
 /** Each `paths` lists the changed files that the text applies to. */
 export interface Guidance {
   canonical: string | null;
-  skills: { id: string; role: Role; maxLevel: Level; body: string; paths: string[] }[];
+  skills: { id: string; role: Role; maxLevel: Level; body: string; paths: ReadonlySet<string> }[];
   /** From the root down, so that the nearest to the code comes last. */
-  instructions: { path: string; text: string; paths: string[] }[];
+  instructions: { path: string; text: string; paths: ReadonlySet<string> }[];
   choices: SkillChoice[];
   notices: Notice[];
 }
@@ -33,7 +33,9 @@ function selectInstructions(rules: Rules, files: readonly ChangedFile[], chosen:
   // One document can be shown whole as an import for some files, and clipped as a link for others.
   const instructions = [...groupBy(uses, ({ document }) => `${document.tokens} ${document.path}`).values()]
     .flatMap((group) =>
-      group.slice(0, 1).map(({ document: { path, text } }) => ({ path, text, paths: group.map((use) => use.path) })),
+      group
+        .slice(0, 1)
+        .map(({ document: { path, text } }) => ({ path, text, paths: new Set(group.map((use) => use.path)) })),
     )
     .sort((a, b) => depthOf(a.path) - depthOf(b.path) || compareText(a.path, b.path));
   return { instructions, cut: [...new Set(fitted.flatMap(({ cut }) => cut))].sort() };
@@ -54,7 +56,7 @@ export function selectGuidance(rules: Rules, files: readonly ChangedFile[], edit
       role: skill.role,
       maxLevel: maxLevelOf(skill, rules),
       body: skill.body,
-      paths,
+      paths: new Set(paths),
     })),
     instructions,
     choices: selections.map(({ choice }) => choice),

@@ -3,7 +3,7 @@ import { guidanceFor, rulesOf, symlink, utf16 } from './support.js';
 
 const EDITS = { 'api/a.py': 'x = 1\n', 'web/b.ts': 'export {};\n', 'website/c.ts': 'export {};\n' };
 const ALL = Object.keys(EDITS);
-const reach = ({ instructions }) => Object.fromEntries(instructions.map(({ path, paths }) => [path, paths]));
+const reach = ({ instructions }) => Object.fromEntries(instructions.map(({ path, paths }) => [path, [...paths]]));
 const lines = (word, count) => `${word} rule, stated at length.\n`.repeat(count);
 
 test('each file covers what its own tool has it cover', async () => {
@@ -44,7 +44,7 @@ test.each([
   ['a copy', 'Use tabs.\n'],
 ])('CLAUDE.md as %s adds no second copy', async (_, claude) => {
   const { instructions } = await guidanceFor({ 'AGENTS.md': 'Use tabs.\n', 'CLAUDE.md': claude }, EDITS);
-  expect(instructions).toEqual([{ path: 'AGENTS.md', text: 'Use tabs.', paths: ALL }]);
+  expect(instructions).toEqual([{ path: 'AGENTS.md', text: 'Use tabs.', paths: new Set(ALL) }]);
 });
 
 test('imports are followed to any depth, links once, and nothing in code or outside the repository', async () => {

@@ -29,7 +29,7 @@ test('paths, kinds and triggers must all hold, and each choice has its reason', 
       'web/a.js': 'refund();\n',
     },
   );
-  expect(skillOf(guidance, 'money')).toMatchObject({ body: 'Look for money.', paths: ['billing/removed.js'] });
+  expect(skillOf(guidance, 'money')).toMatchObject({ body: 'Look for money.', paths: new Set(['billing/removed.js']) });
   expect(guidance.choices.filter(({ origin }) => origin === 'team')).toMatchObject([
     { id: 'money', chosen: true, why: { key: 'triggered', args: ['refund', 'billing/removed.js', '0'] } },
     { id: 'stock', chosen: false, why: { key: 'noTrigger' } },

@@ -86,8 +86,7 @@ export class Prompter {
   #systemFor(unit: Unit, roles: Role[]): string {
     const { canonical, instructions } = this.material.guidance;
     const paths = filesOf(unit).map(({ path }) => path);
-    const canConflict =
-      canonical !== null && instructions.some((file) => paths.some((path) => file.paths.includes(path)));
+    const canConflict = canonical !== null && instructions.some((file) => paths.some((path) => file.paths.has(path)));
     return joinSections([
       REVIEWER,
       canConflict && RULE_CONFLICTS,

@@ -20,7 +20,7 @@ export function rolesFor({ guidance }: Material, { path }: ChangedFile): Role[] 
   const roles = new Set<Role>(['bug-hunter', 'security-scanner']);
   if (isSource(path) && !isWorkflow(path)) roles.add('test-gap');
   if (isManifest(path) || isLockFile(path) || isWorkflow(path)) roles.add('dependency-reviewer');
-  for (const skill of guidance.skills) if (skill.paths.includes(path)) roles.add(skill.role);
+  for (const skill of guidance.skills) if (skill.paths.has(path)) roles.add(skill.role);
   return Role.options.filter((role) => roles.has(role));
 }
 

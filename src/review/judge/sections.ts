@@ -54,7 +54,7 @@ export function formatExcerpt(path: string, text: string, line: number, radius: 
 
 /** The team's standard for these files, all of it from the base's tip. */
 export function standardFor({ guidance, rules, today }: Material, paths: string[], roles: string[]): string {
-  const applies = (item: { paths: string[] }) => paths.some((path) => item.paths.includes(path));
+  const applies = (item: { paths: ReadonlySet<string> }) => paths.some((path) => item.paths.has(path));
   const remembered = rules.memory.filter(
     (entry) => !hasExpired(entry, today) && !entry.fingerprint && paths.some((path) => inScope(entry, path)),
   );
