@@ -30,7 +30,7 @@ findings, one for each cause. Failures that one fix would mend, and the same mis
 - rule: the id of the skill or team rule applied; null for what is a defect without any rule.
 - pattern: the kind of mistake as a slug, such as missing-await.
 - harm: high if ordinary use goes wrong, or for a security hole or data loss. medium if a supported but less common use does, such as another option, platform or boundary value. low if it takes an unlikely coincidence or input that failed before too, or costs no more than time or a wrong message or label.
-- level: must_fix if the harm is high or medium and the code that you read shows every step to a wrong result, crash, security hole or data loss; or for a breach of a blocking rule. question if it would be that, but a step turns on intent or on a fact that you could not read, such as a mismatch with an issue (category requirement) or an undone fix; never for what a lookup can settle. should_fix for the rest that is real: low harm, slowness, a weak test.
+- level: must_fix if the code that you read shows every step to a wrong result, crash, security hole or data loss; or for a breach of a blocking rule. question if it would be that, but its harm is low, so that a person may accept it, or a step turns on intent or on a fact that you could not read, such as a mismatch with an issue (category requirement) or an undone fix; never for what a lookup can settle. should_fix if it is real and does none of those: slowness, a wrong message or label, a weak test.
 - confidence: 0 to 1, that it is real.
 - fix: what to do, or what would settle the question. doneWhen: the outcome to verify.
 ${SUMMARY_FIELD}
