@@ -19,6 +19,7 @@ test("without a model, the golden set's evidence is all gathered and its clean c
     findingsOnClean: 0,
     complete: { yes: 0 },
     symmetricDifference: null,
+    sameMustFix: { yes: 0, of: 0 },
   });
 });
 
