@@ -7,6 +7,7 @@ import { reply } from '../support/model.js';
 
 const open = useEngine();
 const MENDED = FAULTY.replace('round', 'floor');
+const TIP = 'export const tip = (cents) => Math.round(cents / 10);';
 const FIXED = { 'src/discount.js': DISCOUNT.replace(FAULTY, MENDED) };
 
 async function withFinding(changes, setup) {
@@ -81,6 +82,7 @@ describe('re-review', () => {
   test('a milder repeat does not lift a Hold, but a rule that stops blocking does', async () => {
     const base = { '.assay/config.yml': 'blocking: [floors]\n', '.assay/rules.md': '- floors: Round down.\n' };
     const { branch, id } = await withFinding({ rule: 'floors', category: 'maintainability' }, { base });
+    expect(branch.calls[0].system).toContain('floors\nA breach of one is must_fix');
     branch.push({ 'src/discount.js': `${DISCOUNT}// More.\n` });
     const milder = await branch.review({ findings: [claim({ level: 'should_fix', title: 'Round it down' })] });
     expect(milder).toMatchObject({ verdict: 'hold', findings: [{ id, duplicates: [{ title: 'Round it down' }] }] });
@@ -111,6 +113,26 @@ describe('re-review', () => {
       fixed: [{ id }],
     });
     expect(branch.calls.at(-1).user).not.toContain('Also at');
+  });
+
+  test('nor is one that cites the same mistake in another file, when its own is deleted', async () => {
+    const evidence = [cite('src/discount.js', 5, FAULTY), cite('src/tip.js', 1, TIP)];
+    const change = { 'src/discount.js': DISCOUNT, 'src/tip.js': `${TIP}\n` };
+    const { branch, id } = await withFinding({ evidence }, { change });
+    branch.push({ 'src/discount.js': null });
+    expect(await branch.review(ruled(id, 'open'))).toMatchObject({ verdict: 'hold', findings: [{ id }] });
+
+    branch.push({ 'src/tip.js': `${TIP.replace('round', 'floor')}\n` });
+    expect(await branch.review(ruled(id, 'fixed', ''))).toMatchObject({ verdict: 'ready', fixed: [{ id }] });
+  });
+
+  test('a recheck shows a far place in the same file as it now stands', async () => {
+    const text = `${DISCOUNT}${'//\n'.repeat(60)}${TIP}\n`;
+    const evidence = [cite('src/discount.js', 5, FAULTY), cite('src/discount.js', 68, TIP)];
+    const { branch, id } = await withFinding({ evidence }, { change: { 'src/discount.js': text } });
+    branch.push({ 'src/discount.js': `${'//\n'.repeat(30)}${text.replace(FAULTY, MENDED)}` });
+    await branch.review(ruled(id, 'open'));
+    expect(branch.calls.at(-1).user).toMatch(/^98\b.*export const tip/m);
   });
 
   test('a stored omission is judged again when another file may have supplied it', async () => {

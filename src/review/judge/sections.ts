@@ -61,7 +61,7 @@ export function standardFor({ guidance, rules, today }: Material, paths: string[
   const blocking = rules.config.blocking.join(', ');
   return joinSections([
     section("The team's rules (.assay/rules.md)", guidance.canonical?.trim() ?? ''),
-    blocking && `Blocking rule ids: ${blocking}`,
+    blocking && `Blocking rule ids: ${blocking}\nA breach of one is must_fix, however low its harm.`,
     ...guidance.instructions.filter(applies).map(({ path, text }) => section(`Instructions (${path})`, text.trim())),
     ...guidance.skills
       .filter((skill) => applies(skill) && roles.includes(skill.role))

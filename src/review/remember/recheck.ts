@@ -13,7 +13,7 @@ import { locateCode, verifyCitation } from '../verify/citations.ts';
 import { isRisk } from '../verify/levels.ts';
 import type { Sources } from '../verify/sources.ts';
 import { isOutOfSight, successorsOf } from './successors.ts';
-import { pathNow, type Tracked } from './track.ts';
+import { evidenceNow, pathNow, type Tracked } from './track.ts';
 
 const FINDINGS_A_REQUEST = 10;
 const MAX_FILES = 8;
@@ -22,7 +22,7 @@ const RADIUS = 12;
 
 const SYSTEM = `Earlier findings on a pull request are listed, with the code as it stands now and what has changed since. ${DATA_NOT_ORDERS}
 
-For each finding, decide whether its scenario can still happen. Answer fixed only when the code shown rules it out; then give the path, line and exact quote (one line, without its number or sign) of the new code that does so, or of the line next to a removal that does. A comment, a renaming or a claim is not a fix. Otherwise answer open.`;
+For each finding, decide whether its scenario can still happen. Answer fixed only when the code shown rules it out; then give the path, line and exact quote (one line, without its number or sign) of the new code that does so, or of the line next to a removal that does; for a deleted file, its path is enough. A finding with several places is fixed only when all are. A comment, a renaming or a claim is not a fix. Otherwise answer open.`;
 
 const Answer = z.object({
   rechecks: z.array(
@@ -86,20 +86,31 @@ async function editsSince({ material, sources }: Rechecker, tracked: Tracked): P
   return edits.filter(({ oldBlob, newBlob }) => oldBlob !== newBlob).slice(0, MAX_FILES);
 }
 
+/** Whether the finding stands at a further place, or its code may have moved. */
+async function livesOn(sources: Sources, tracked: Tracked): Promise<boolean> {
+  const hasOtherPlace = tracked.finding.alsoAt.some(({ path }) => sources.changed(path));
+  return hasOtherPlace || (await successorsOf(sources, tracked)).length > 0;
+}
+
+async function isDeleted({ sources }: Rechecker, tracked: Tracked): Promise<boolean> {
+  const { finding, path } = tracked;
+  if (path === '' || finding.commit !== finding.seenAt || sources.changed(path)?.newBlob) return false;
+  return !(await sources.blobAt(sources.change.merge.revision, path)) && !(await livesOn(sources, tracked));
+}
+
 /** The pull request no longer holds any of the changes that the finding was about. */
-async function isWithdrawn({ material, sources }: Rechecker, tracked: Tracked): Promise<boolean> {
-  if (tracked.finding.alsoAt.some(({ path }) => sources.changed(path))) return false;
-  if ((await successorsOf(sources, tracked)).length > 0) return false;
+async function isWithdrawn(rechecker: Rechecker, tracked: Tracked): Promise<boolean> {
+  const { sources } = rechecker;
   const changed = tracked.finding.evidence.filter(({ kind, untouched }) => kind === 'code' && !untouched);
   const causes = await Promise.all(
     changed.map(async ({ path, quote }) =>
       path === tracked.finding.path ? tracked.path : pathNow(sources, path, quote),
     ),
   );
-  if (causes.length > 0 && causes.every((path) => !sources.changed(path))) return true;
-  const isGone = async (path: string) =>
-    !sources.changed(path)?.newBlob && !(await sources.blobAt(material.change.merge.revision, path));
-  return tracked.path !== '' && tracked.finding.commit === tracked.finding.seenAt && (await isGone(tracked.path));
+  if (causes.length > 0 && causes.every((path) => !sources.changed(path))) return !(await livesOn(sources, tracked));
+  // A second changed line that it cites may be the same mistake again.
+  const mayRecur = causes.length > 1 && causes.some((path) => sources.changed(path)?.newBlob);
+  return !mayRecur && isDeleted(rechecker, tracked);
 }
 
 /** A mismatch with the description or an issue ends when the words that it quotes are taken back. */
@@ -122,9 +133,12 @@ async function describe({ material, sources }: Rechecker, tracked: Tracked, edit
   const { head } = material.change;
   const quotes = finding.evidence.map((item) => `${item.path}: ${item.quote}`);
   const others = finding.alsoAt.slice(0, MAX_FILES).map((place) => `Also at ${place.path}: ${place.anchor}`);
+  const cited = await Promise.all(
+    finding.evidence.map(async (item) => (await evidenceNow(sources, item, finding.seenAt)) ?? item),
+  );
   const places = [
     { path, line: near },
-    ...finding.evidence.filter((item) => item.path !== finding.path),
+    ...cited.filter((item) => item.path !== path || Math.abs(item.line - near) > RADIUS),
     ...finding.alsoAt.slice(0, MAX_FILES),
   ];
   const excerpts = places
@@ -142,14 +156,11 @@ async function describe({ material, sources }: Rechecker, tracked: Tracked, edit
   return section(`Finding ${finding.id}`, joinSections([summary, ...(await Promise.all([...excerpts, ...diffs]))]));
 }
 
-/** "Fixed" counts only with a quote that stands at this head, where the file differed before. */
-async function judgeRuling(
-  { sources }: Rechecker,
-  { finding }: Tracked,
-  edits: Edit[],
-  ruling: Ruling,
-): Promise<Recheck> {
+/** "Fixed" counts only with a quote that stands at this head, where the file differed before, or with a deletion. */
+async function judgeRuling(rechecker: Rechecker, tracked: Tracked, edits: Edit[], ruling: Ruling): Promise<Recheck> {
+  const [{ sources }, { finding }] = [rechecker, tracked];
   if (ruling.state === 'open') return { state: 'still_open' };
+  if (ruling.path === tracked.path && (await isDeleted(rechecker, tracked))) return GONE;
   const { head } = sources.change;
   const evidence = await locateCode(sources, ruling);
   const edit = edits.find(({ path }) => path === evidence?.path);
