@@ -2,7 +2,6 @@
 import { jsonSchemaOf } from '../model/schema.ts';
 import type { Role } from '../report/schema.ts';
 import { estimateTokens } from '../text/text.ts';
-import { PassAnswer } from './judge/answer.ts';
 import { type Prompt, Prompter } from './judge/prompt.ts';
 import type { UnitContext } from './judge/unit-context.ts';
 import { filesOf, piecesOf, unitsOf } from './judge/units.ts';
@@ -24,7 +23,7 @@ export async function planReview(inputs: MaterialInputs): Promise<{ material: Ma
     const context = prompter.gathering.contextOf(unit);
     const roles = prompter.rolesOf(unit);
     const prompt = prompter.promptFor(unit, roles, context);
-    const schema = JSON.stringify(jsonSchemaOf({ schema: PassAnswer }));
+    const schema = JSON.stringify(jsonSchemaOf(prompt));
     const requests = material.depth === 'thorough' ? roles.length + 1 : 1;
     const promptTokens = requests * estimateTokens(prompt.system + prompt.user + schema);
     return { ...context, paths: filesOf(unit).map(({ path }) => path), roles, prompt, requests, promptTokens };

@@ -1,7 +1,7 @@
 import { modelFromEnv } from '../../src/model/index.ts';
 import { reviewMeter } from '../../src/model/meter.ts';
 import { userTurn } from '../../src/model/turns.ts';
-import { PassAnswer } from '../../src/review/judge/answer.ts';
+import { AnswerWithConflicts } from '../../src/review/judge/answer.ts';
 import { repoWith } from '../support/change.js';
 import { assayIn } from '../support/cli.js';
 
@@ -9,7 +9,7 @@ export const requestWith = (text) => ({
   name: 'review',
   system: 'Review this.',
   turns: [userTurn(text)],
-  schema: PassAnswer,
+  schema: AnswerWithConflicts,
 });
 
 /** Asks one model about all of `texts` at once. */

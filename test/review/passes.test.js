@@ -113,3 +113,15 @@ test('a conflict with the canonical rules is reported only when both quotes are 
   const report = await branch.review({ ruleConflicts: [conflict, { ...conflict, quote: 'Never test.' }] });
   expect(report.notices).toEqual([{ kind: 'rule_conflict', ...conflict }]);
 });
+
+test('conflicts are asked for only where there are two sets of rules to conflict', async () => {
+  const asksForConflicts = async (base) => {
+    const branch = open({ base });
+    await branch.review({});
+    return 'ruleConflicts' in branch.calls[0].schema.properties;
+  };
+  const [rules, agents] = [{ '.assay/rules.md': 'Use cents.\n' }, { 'AGENTS.md': 'Use floats.\n' }];
+  expect(await asksForConflicts({ ...rules, ...agents })).toBe(true);
+  expect(await asksForConflicts(rules)).toBe(false);
+  expect(await asksForConflicts(agents)).toBe(false);
+});

@@ -4,7 +4,7 @@ import { userTurn } from '../../model/turns.ts';
 import type { FailureDetail, Model, ModelFailure } from '../../model/types.ts';
 import { en } from '../../render/messages/en.ts';
 import { plainLine } from '../../render/plain.ts';
-import { PassAnswer } from '../../review/judge/answer.ts';
+import { AnswerWithConflicts } from '../../review/judge/answer.ts';
 import { redact } from '../../text/secrets.ts';
 
 const MESSAGE_LENGTH = 600;
@@ -43,7 +43,7 @@ export async function tryModel(model: Model, env: NodeJS.ProcessEnv, signal: Abo
     name: 'review',
     system: 'This is a test of the connection. Answer in JSON.',
     turns: [userTurn('There is nothing to review. Leave every list and text empty.')],
-    schema: PassAnswer,
+    schema: AnswerWithConflicts,
   };
   const result = await model.ask(request, { meter: reviewMeter(DEFAULT_TOKEN_CAPS.review), signal, failFast: true });
   if (result.ok) return;

@@ -78,7 +78,7 @@ class Desk {
     let cost = 0;
     for (const { lookup, found } of results) {
       if (cost >= this.#left) break;
-      const text = `## ${headingOf(lookup)}\n${await this.#writer.write(found)}`;
+      const text = await this.#writer.write(lookup, found);
       cost += Math.max(LEAST_COST.lookup, estimateTokens(text));
       texts.push(text);
       this.readings.push(await readingOf(this.reader, lookup, found));

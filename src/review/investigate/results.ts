@@ -4,7 +4,7 @@ import { numberedLines } from '../../context/format.ts';
 import { clip, squeeze } from '../../text/text.ts';
 import { nameOf } from '../judge/sections.ts';
 import type { Sources } from '../verify/sources.ts';
-import type { Excerpt, Found, Hit } from './lookup.ts';
+import { type Excerpt, type Found, type Hit, headingOf, type Lookup } from './lookup.ts';
 
 const HITS_SHOWN = 16;
 /** So that one file's many hits do not hide the other files. */
@@ -27,9 +27,12 @@ export class ResultWriter {
     this.#seen = new Set(shown.map(keyOf));
   }
 
-  async write({ excerpts = [], hits, note }: Found): Promise<string> {
+  async write(lookup: Lookup, { excerpts = [], hits, note }: Found): Promise<string> {
     const parts = [note, ...excerpts.map((excerpt) => this.#excerpt(excerpt)), hits && (await this.#hits(hits))];
-    return parts.filter(Boolean).join('\n');
+    const text = parts.filter(Boolean).join('\n');
+    // The heading names the file already.
+    const repeated = `File ${nameOf(lookup.path)}\n`;
+    return `## ${headingOf(lookup)}\n${text.startsWith(repeated) ? text.slice(repeated.length) : text}`;
   }
 
   #excerpt({ path, title, extent, start, lines }: Excerpt): string {

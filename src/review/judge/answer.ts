@@ -34,14 +34,16 @@ export const PassAnswer = z.object({
   withdrawn: z.array(z.string()),
   summary: z.string(),
   readFirst: z.array(Pointer),
-  ruleConflicts: z.array(RuleConflict),
 });
+
+/** Asked for only where an instruction file could contradict the team's rules. */
+export const AnswerWithConflicts = PassAnswer.extend({ ruleConflicts: z.array(RuleConflict) });
 
 export type Citation = z.infer<typeof Citation>;
 export type Claim = z.infer<typeof Claim>;
 export type Pointer = z.infer<typeof Pointer>;
 export type RuleConflict = z.infer<typeof RuleConflict>;
-export type PassAnswer = z.infer<typeof PassAnswer>;
+export type PassAnswer = z.infer<typeof PassAnswer> & { ruleConflicts?: RuleConflict[] };
 
 const NEAR_LINES = 3;
 

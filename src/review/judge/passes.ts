@@ -1,7 +1,7 @@
 // The conversations that judge one unit.
 import type { ModelFailure } from '../../model/types.ts';
 import { type Conversation, converse, type Investigator } from '../investigate/conversation.ts';
-import { type Claim, PassAnswer, type RuleConflict, standingClaims } from './answer.ts';
+import { type Claim, type PassAnswer, type RuleConflict, standingClaims } from './answer.ts';
 import { SECOND_LOOK } from './instructions.ts';
 import type { Prompt, Prompter } from './prompt.ts';
 import { joinSections, nameOf, quoted, section } from './sections.ts';
@@ -27,8 +27,7 @@ export interface Judged extends Omit<Pass, 'answers'>, Pick<PassAnswer, 'summary
   conflicts: RuleConflict[];
 }
 
-const runPass = (judge: Judge, prompt: Prompt): Promise<Pass> =>
-  converse(judge, { name: 'review', ...prompt, schema: PassAnswer });
+const runPass = (judge: Judge, prompt: Prompt): Promise<Pass> => converse(judge, { name: 'review', ...prompt });
 
 /** A model that only ever asks for the same things again has not concluded, though it was told them. */
 function stillAsked({ answers, readings, unanswered, failure }: Pass): Pass['unanswered'] {
@@ -43,7 +42,7 @@ function combine(unit: Unit, context: UnitContext, passes: Pass[]): Judged {
     unit,
     context,
     claims: passes.flatMap(({ answers }) => standingClaims(answers)),
-    conflicts: newestFirst.flatMap(({ ruleConflicts }) => ruleConflicts),
+    conflicts: newestFirst.flatMap(({ ruleConflicts = [] }) => ruleConflicts),
     summary: newestFirst.find(({ summary }) => summary.trim())?.summary ?? '',
     readFirst: newestFirst.find(({ readFirst }) => readFirst.length > 0)?.readFirst ?? [],
     readings: passes.flatMap(({ readings }) => readings),
@@ -60,7 +59,7 @@ async function judgeThoroughly(judge: Judge, unit: Unit, context: UnitContext): 
   const first = combine(unit, context, passes);
   if (first.failure) return first;
 
-  const { system, user, shown } = prompter.promptFor(unit, roles, context);
+  const { system, user, ...rest } = prompter.promptFor(unit, roles, context);
   const earlier = first.claims.map(
     ({ path, line, title, scenario }) => `- ${nameOf(path)}:${line}\n${quoted(`${title}\n${scenario}`)}`,
   );
@@ -71,7 +70,7 @@ async function judgeThoroughly(judge: Judge, unit: Unit, context: UnitContext): 
       section('Sibling files', await siblingsOf(material, unit)),
       section('Earlier findings', earlier.join('\n') || 'None.'),
     ]),
-    shown,
+    ...rest,
   });
   return combine(unit, context, [...passes, second]);
 }

@@ -1,9 +1,11 @@
+import type { z } from 'zod';
 import { failureKeys } from '../../context/ci-excerpts.ts';
 import { formatSnippets } from '../../context/format.ts';
 import { Role } from '../../report/schema.ts';
 import { hashOf } from '../../text/text.ts';
 import type { Hit } from '../investigate/lookup.ts';
 import type { Material } from '../material.ts';
+import { AnswerWithConflicts, PassAnswer } from './answer.ts';
 import { formatChange } from './diff.ts';
 import { ACCOUNTS, FOCUS, REVIEWER, RULE_CONFLICTS, WRITE_IN } from './instructions.ts';
 import { formatLeads } from './leads.ts';
@@ -15,6 +17,7 @@ import { filesOf, type Piece, type Unit } from './units.ts';
 export interface Prompt {
   system: string;
   user: string;
+  schema: z.ZodType<PassAnswer>;
   /** The lines of code in `user`. */
   shown: Hit[];
 }
@@ -52,6 +55,7 @@ export class Prompter {
     return {
       system: this.#systemFor(unit, roles),
       user: joinSections([this.#intent, circumstancesOf(this.material, paths), codeOf(this.material, context)]),
+      schema: this.#canConflict(unit) ? AnswerWithConflicts : PassAnswer,
       shown: context.lines,
     };
   }
@@ -83,13 +87,16 @@ export class Prompter {
     );
   }
 
-  #systemFor(unit: Unit, roles: Role[]): string {
+  #canConflict(unit: Unit): boolean {
     const { canonical, instructions } = this.material.guidance;
+    return canonical !== null && instructions.some(({ paths }) => unit.some(({ file }) => paths.has(file.path)));
+  }
+
+  #systemFor(unit: Unit, roles: Role[]): string {
     const paths = filesOf(unit).map(({ path }) => path);
-    const canConflict = canonical !== null && instructions.some((file) => paths.some((path) => file.paths.has(path)));
     return joinSections([
       REVIEWER,
-      canConflict && RULE_CONFLICTS,
+      this.#canConflict(unit) && RULE_CONFLICTS,
       unit.some(({ file }) => file.account.length > 0) && ACCOUNTS,
       this.material.focus && FOCUS,
       WRITE_IN[this.material.language],
