@@ -11,7 +11,9 @@ beforeEach(gateway.reset);
 
 const PRIVATE = 'PRIVATE-TEXT';
 const SKILL = `---\nname: deploy\ndescription: ${PRIVATE}\n---\n${PRIVATE}\n`;
-const NOTHING = { findings: [], lookups: [], withdrawn: [], summary: '', readFirst: [], ruleConflicts: [] };
+// `claude` holds an answer to its schema, and a review with no rules is not asked for conflicts.
+const NO_FINDINGS = { findings: [], lookups: [], withdrawn: [], summary: '', readFirst: [] };
+const NOTHING = { ...NO_FINDINGS, ruleConflicts: [] };
 const refusing = (status, type, message) => ({ status, error: { type, code: type, message } });
 
 const userOf = (agent, files, env) => ({
@@ -58,7 +60,7 @@ describe.each(['claude', 'codex'])('%s', (agent) => {
 
   test("reviews in two rounds through its user's gateway, and reads nothing else of theirs", async () => {
     const lookup = { why: '', kind: 'read', name: '', path: 'lib/tax.js', line: 1, endLine: null };
-    gateway.script(() => ({ answer: { ...NOTHING, lookups: gateway.calls.length === 1 ? [lookup] : [] } }));
+    gateway.script(() => ({ answer: { ...NO_FINDINGS, lookups: gateway.calls.length === 1 ? [lookup] : [] } }));
     const { coverage, model } = await reviewWith(
       env,
       `// /deploy $deploy $ship @${env.HOME}/notes.txt\nexport const a = 1;\n`,
